@@ -187,6 +187,15 @@ def hidden(seed: int, horizon: int = 12_000) -> Array:
     return regrets([losses], draw, [1], seed, horizon, vectors=False, features=x)
 
 
+def few_good(seed: int, horizon: int = 1000) -> Array:
+    """Sixty actions with exact outcomes on eight objectives. All but six are alike."""
+    rng = np.random.default_rng(seed)
+    losses = rng.normal(0.7, 0.05, (60, 8))
+    losses[:6] -= np.c_[[0.5, 0.35, 0.3, 0.3, 0.25, 0.2]]
+    losses = rng.permutation(losses).clip(0, 1)
+    return regrets([losses], lambda _, a, u: losses[a], [1 / 8] * 8, seed, horizon)
+
+
 TRAPS: dict[str, Callable[..., Array]] = {
     "erratic, 0 or 1": partial(erratic, low=0.0, high=1.0),
     "erratic, 0.05 or 0.9": partial(erratic, low=0.05, high=0.9),
@@ -196,6 +205,7 @@ TRAPS: dict[str, Callable[..., Array]] = {
     "rare gains, in one loss": partial(rare_gains, rate=0.0, vectors=False),
     "an outlier": outlier,
     "hidden best action": hidden,
+    "a few good among many": few_good,
 }
 
 
@@ -216,7 +226,7 @@ def locking(seed: int) -> list[dict[str, Any]]:
 
 PARTS = {  # locking on is rare, and takes many seeds to see
     "families": (families, 20, "robustness.csv"),
-    "locking": (locking, 20, "robustness_locking.csv"),
+    "locking": (locking, 100, "robustness_locking.csv"),
 }
 
 

@@ -9,21 +9,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lvo_ref import checks
-from lvo_ref.arrays import Array
+from lvo_ref.arrays import Array, Indices
 from lvo_ref.inputs.contexts import Context, Contexts
 from lvo_ref.inputs.decision import Decision
 from lvo_ref.inputs.objectives import Objectives
 from lvo_ref.learners.learner import Learner, Request
+from lvo_ref.maths.gaussian import forecast
 from lvo_ref.maths.kernel import feature_basis
 from lvo_ref.maths.optimism import caution, scores
 from lvo_ref.maths.sampling import uniform_on_least
 from lvo_ref.models.hierarchy import Hierarchy
-from lvo_ref.saving.state import ArrayOf
+from lvo_ref.models.tally import Tally
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_ACTIONS_WITH_FEATURES = 5000
+Forecast = tuple[Array, Array, float, float, float]  # m, s, centre, scale and hope
 
 
 class BayesLCB(Learner, kind="BayesLCB"):
@@ -77,8 +79,7 @@ class BayesLCB(Learner, kind="BayesLCB"):
         "floor": ("_floor", float),
         "memory": ("_memory", int | None),
         "refitted": ("_refitted", int),
-        "plays": ("_plays", ArrayOf(float, "p K")),
-        "outcomes": ("_outcomes", ArrayOf(float, "p d K")),
+        "tally": ("_tally", Tally),
     }
 
     def __init__(
@@ -101,9 +102,7 @@ class BayesLCB(Learner, kind="BayesLCB"):
         self.reader = Objectives(self.objectives or d, ranges)
         sizes, numeric = self._contexts.sizes, self._contexts.numeric
         self._model = Hierarchy(_basis(features, K), d, sizes, numeric)
-        # Row 0 counts all requests, and a category's row those of that category.
-        self._plays = np.zeros((len(numeric), K))
-        self._outcomes = np.zeros((len(numeric), d, K))
+        self._tally = Tally(len(numeric), d, K)
 
     def update(self, decision: Decision, loss: Any) -> None:
         """Learn from a decision's outcomes. They may come late, in parts, or never.
@@ -132,9 +131,8 @@ class BayesLCB(Learner, kind="BayesLCB"):
             a, (f, cells) = self._action(decision), self._context(decision.context)
             for j, y in enumerate(self.reader.losses(loss).tolist()):
                 if not isnan(y):
-                    self._model.observe(a, 1 + j, self._vertices[j], f, y)
-                    for cell in cells.tolist():
-                        self._outcomes[cell, j, a] += 1
+                    square = self._model.observe(a, 1 + j, self._vertices[j], f, y)
+                    self._tally.add(cells, 1 + j, a, square)
             self.n_updates += 1
         self._refit_if_due()
 
@@ -152,8 +150,7 @@ class BayesLCB(Learner, kind="BayesLCB"):
         K = self.n_actions
         checks.number("with one more action, floor", self._floor, high=1 / (K + 1))
         self._model.add_action()
-        self._plays = np.insert(self._plays, K, 0, axis=-1)
-        self._outcomes = np.insert(self._outcomes, K, 0, axis=-1)
+        self._tally.add_action()
         self.n_actions, self._all = K + 1, np.arange(K + 1)
         return K
 
@@ -180,7 +177,7 @@ class BayesLCB(Learner, kind="BayesLCB"):
             a row per action and a column per objective. ``explain`` gives them in your
             own units.
         """
-        return self._estimates(self._context(context).f)
+        return self._estimates(self._context(context))
 
     def plot(
         self,
@@ -214,66 +211,67 @@ class BayesLCB(Learner, kind="BayesLCB"):
     def _context(self, context: Any) -> Context:
         return self._contexts.read(context)
 
-    def _losses(self, w: Array, f: Array) -> tuple[Array, Array]:
-        centre, H, _ = self._model.scales.weighted(w)
-        m, s = self._model.forecast(w, f, self._all)
+    def _forecast(self, w: Array, context: Context, actions: Indices) -> Forecast:
+        z, centre, H, hope = self._model.scales.regressor(w, context.f)
+        m, s = forecast(self._model.belief, z, actions)
+        return m, self._tally.widened(s, w, context.cells, actions), centre, H, hope
+
+    def _losses(self, w: Array, context: Context) -> tuple[Array, Array]:
+        m, s, centre, H, _ = self._forecast(w, context, self._all)
         return centre + H * m, H * s
 
-    def _estimates(self, f: Array) -> tuple[Array, Array]:
-        columns = [self._losses(w, f) for w in self._vertices]
+    def _estimates(self, context: Context) -> tuple[Array, Array]:
+        columns = [self._losses(w, context) for w in self._vertices]
         means, deviations = np.transpose(columns, (1, 2, 0))
         return means, deviations
 
     def _predict(self, request: Request) -> Array:
-        return self._losses(request.w, request.context.f)[0]
+        return self._losses(request.w, request.context)[0]
 
     def _standard_scores(self, request: Request) -> Array:
-        w, offered, (f, cells) = request.w, request.offered, request.context
-        centre, H, hope = self._model.scales.weighted(w)
-        m, s = self._model.forecast(w, f, offered)
+        w, offered, tally = request.w, request.offered, self._tally
+        m, s, centre, H, hope = self._forecast(w, request.context, offered)
         if not H:  # every outcome that matters has been the best, so all actions tie
             m, s, H = 0 * m, 0 * s, inf
-        hope = (hope - centre) / H
-        return scores(m, s, hope, w, cells, self._plays, self._outcomes, offered)
+        hope, cells = (hope - centre) / H, request.context.cells
+        counts, featureless = (tally.plays, tally.outcomes), not self._model.basis.size
+        return scores(m, s, hope, w, cells, *counts, offered, featureless)
 
     def _explore(self, request: Request) -> Array:
         p = uniform_on_least(self._standard_scores(request))
         return self._floor + (1 - self._floor * len(p)) * p if self._floor else p
 
     def _played(self, request: Request, a: int) -> None:
-        for cell in request.context.cells.tolist():
-            self._plays[cell, a] += 1
+        self._tally.play(request.context.cells, a)
 
     def _learn(self, decision: Decision, a: int, w: Array, y: float) -> None:
         f, cells = self._context(decision.context)
-        self._model.observe(a, 0, w, f, y)
-        for cell in cells.tolist():
-            self._outcomes[cell, :, a] += 1
+        self._tally.add(cells, 0, a, self._model.observe(a, 0, w, f, y))
 
     def _reasons(self, request: Request) -> dict[str, Array]:
-        (f, _), reader, columns = request.context, self.reader, {}
-        means, deviations = self._estimates(f)
+        reader, counts, columns = self.reader, self._tally.outcomes[0], {}
+        means, deviations = self._estimates(request.context)
         means, widths = reader.outcomes(means), abs(reader.worst - reader.best)
         for j, key in enumerate(reader.keys):
             columns[f"{key} estimate"] = means[:, j]
             columns[f"{key} deviation"] = deviations[:, j] * widths[j]
-            columns[f"{key} outcomes"] = self._outcomes[0, j].round().astype(int)
-        centre, H, _ = self._model.scales.weighted(request.w)
+            columns[f"{key} outcomes"] = (counts[0] + counts[1 + j]).round().astype(int)
+        _, centre, H, _ = self._model.scales.regressor(request.w, request.context.f)
         score = np.full(self.n_actions, np.nan)
         score[request.offered] = centre + (H or 1) * self._standard_scores(request)
         return columns | {"score": score}
 
     def _refit_if_due(self) -> None:
         """Refit when a scale is out of date, or the outcomes faded by an eighth."""
-        scales, d = self._model.scales, self.n_objectives
-        weighted, *alone = scales.moments.count[: d + 1].tolist()
+        moments, d = self._model.scales.moments, self.n_objectives
+        weighted, *alone = moments.count.tolist()[: d + 1]
         answered = int(weighted + max(alone))  # however many calls brought them
         faded = (answered - self._refitted) / (self._memory or inf)
-        if scales.stale or faded > 1 / 8:
+        if moments.stale or faded > 1 / 8:
             self._model.fade(exp(-faded))
-            self._plays *= exp(-faded)
-            self._outcomes *= exp(-faded)
-            self._model.refit(caution(self._outcomes[0].mean(axis=1).max() / d))
+            self._tally.fade(exp(-faded))
+            counts = self._tally.outcomes[0].mean(axis=1)  # faded, unlike those above
+            self._model.refit(caution((counts[0] + counts[1:].max()) / d))
             self._refitted = answered
 
 

@@ -41,16 +41,21 @@ def times(z: Array, stack: Array, actions: Indices) -> Array:
 
 
 @compiled
-def observe(belief: Belief, a: int, z: Array, y: float, noise: float) -> None:
-    """Condition, in place, on y = z · u(a) + N(0, noise)."""
+def observe(belief: Belief, a: int, z: Array, y: float, noise: float) -> float:
+    """Condition, in place, on y = z · u(a) + N(0, noise).
+
+    Returns the part of the squared surprise that is put down to the noise.
+    """
     mu, B, D, theta, S = belief
     g, Dz = z @ B[a], D[a] @ z
     r, q, Sg = y - z @ mu[a], noise + z @ Dz, S @ g
-    theta += Sg * (r - g @ theta) / (q + g @ Sg)  # what y says about θ
-    S -= np.outer(Sg, Sg / (q + g @ Sg))
+    surprise, variance = r - g @ theta, q + g @ Sg
+    theta += Sg * surprise / variance  # what y says about θ
+    S -= np.outer(Sg, Sg / variance)
     mu[a] += Dz * r / q  # what it says about u(a), given θ
     B[a] -= np.outer(Dz / q, g)
     D[a] -= np.outer(Dz / q, Dz)
+    return float(surprise**2 * noise / variance)
 
 
 def posterior(G: Array, b: Array, C: Array, own: Array, shared: Array) -> Belief:

@@ -1,6 +1,6 @@
 """The optimistic index, and what guards it against a model that is wrong.
 
-All of it runs on one clock, the *age*: the outcomes for each entry of the loss matrix.
+All of it runs on one clock, the *age*: the answered rounds for each entry of L.
 """
 
 import numpy as np
@@ -9,7 +9,7 @@ from lvo_ref.arrays import Array, Indices
 from lvo_ref.compiling import compiled
 
 # These, and the 2 in Λ, were chosen on simulated problems with seeds from 1000.
-TOLERANCE = 0.25  # at first, a bound may be too high by about this many scales
+TOLERANCE = 1 / 6  # at first, a bound may be too high by about this many scales
 PATIENCE = 64  # the age at which that is halved
 
 
@@ -31,17 +31,17 @@ def tolerance(age: float) -> float:
 
 @compiled
 def caution(age: float) -> float:
-    """Λ = 2 ln(ε₁/ε): how many good outcomes an action may have missed by bad luck."""
+    """Λ: how many very good outcomes an action may have missed by bad luck."""
     return 2 * np.log1p(age / PATIENCE)
 
 
 @compiled
 def evidence(outcomes: Array, w: Array) -> Array:
-    """Each action's fewest outcomes, among the objectives that have weight."""
-    n = outcomes[w.argmax()]
+    """Each action's weighted losses, plus its fewest outcomes that have weight."""
+    alone = outcomes[1 + w.argmax()]
     for j in (w > 0).nonzero()[0]:
-        n = np.minimum(n, outcomes[j])
-    return n
+        alone = np.minimum(alone, outcomes[1 + j])
+    return outcomes[0] + alone
 
 
 @compiled
@@ -54,6 +54,7 @@ def scores(
     plays: Array,
     outcomes: Array,
     offered: Indices,
+    featureless: bool,
 ) -> Array:
     """What BayesLCB compares: the index, −∞ for a forced play, ∞ for a silent action.
 
@@ -63,15 +64,20 @@ def scores(
         w: The weights.
         cells: The request's rows of the counts: row 0, and one for each category.
         plays: The decisions, by row and action.
-        outcomes: The outcomes, by row, objective and action.
+        outcomes: By row, channel and action. Channel 0 counts the weighted losses, and
+            channel j the outcomes of objective j alone.
         offered: The actions on offer.
+        featureless: Whether only its own outcomes can show that an action stands out.
     """
-    index, silent, t = m, np.zeros(len(m), np.bool_), plays[0].sum()
+    index, silent = m, np.zeros(len(m), np.bool_)
+    t, K, gap = plays[0].sum(), plays.shape[1], np.maximum(m - hope, 0)
     for cell in cells:
-        everyone = evidence(outcomes[cell], w)
-        age, n = everyone.sum() / outcomes[cell].size, everyone[offered]
-        missed = caution(age) / (n + 1) * np.maximum(m - hope, 0)
+        everyone, played = evidence(outcomes[cell], w), plays[cell][offered]
+        age, n = everyone.sum() / (K * len(w)), everyone[offered]
+        missed = caution(age) / (n + 1) * gap
         index = np.minimum(index, lower_bounds(m, s, tolerance(age)) - missed)
         index[4 * (n + 2) ** 2 <= age] = -np.inf
-        silent |= plays[cell][offered] > 2 * t**0.5 * (n + 1)
+        if featureless and cell == 0 and t >= 4 * K:  # at most a fifth of the rounds
+            index[played + n == 0] = -np.inf
+        silent |= played > 2 * t**0.5 * (n + 1)
     return index if silent.all() else np.where(silent, np.inf, index)

@@ -6,6 +6,7 @@ from lvo_ref.arrays import Array
 from lvo_ref.compiling import compiled
 
 EVEN = 0.1  # so that a scale stays above 0 when a noiseless best action has most plays
+ONE = np.ones(1)
 
 
 def centres(counts: Array, totals: Array) -> Array:
@@ -22,19 +23,21 @@ def centres(counts: Array, totals: Array) -> Array:
 
 
 @compiled
-def regressor(w: Array, f: Array, scale: Array, middle: Array, gain: Array) -> Array:
-    """z = (1, v ⊗ f), with f standardised, and v the weights times the scales.
+def regressor(
+    w: Array, f: Array, table: Array, middle: Array, gain: Array
+) -> tuple[Array, float, float, float]:
+    """z = (1, v ⊗ f), and the centre, the scale H and the hope of the weighted loss.
 
-    v sums to 1, unless it is 0. A number that is not known counts as its middle.
+    ``table`` has those three for each objective, and v is w times the scales, over H.
+    The entries of f are standardised, and one that is not known counts as its middle.
 
-    >>> one = np.ones(1)
-    >>> regressor(np.array([0.5, 0.5]), one, np.array([1.0, 3.0]), 0 * one, one)
+    >>> one, table = np.ones(1), np.array([[2.0, 4.0], [1.0, 3.0], [1.0, 1.0]])
+    >>> regressor(np.array([0.5, 0.5]), one, table, 0 * one, one)[0]
     array([1.  , 0.25, 0.75])
     """
-    v, z = w * scale, np.ones(1 + len(w) * len(f))
-    f = np.where(np.isnan(f), 0.0, (f - middle) * gain)
-    z[1:] = (v[:, None] / (v.sum() or 1.0) * f).ravel()
-    return z
+    centre, H, hope = (table * w).sum(axis=1)
+    v, f = w * table[1] / (H or 1.0), np.where(np.isnan(f), 0.0, (f - middle) * gain)
+    return np.concatenate((ONE, (v[:, None] * f).ravel())), centre, H, hope
 
 
 @compiled

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lvo_ref import checks
-from lvo_ref.arrays import Array, Indices
+from lvo_ref.arrays import Array
 from lvo_ref.maths import gaussian, standard, variances
 from lvo_ref.maths.effects import hyperprior, loadings
 from lvo_ref.maths.variances import GUESS, RESOLUTION
@@ -13,7 +13,6 @@ from lvo_ref.models.scales import Scales
 from lvo_ref.saving.state import ArrayOf, Stateful
 
 MAX_REFIT = 2 * 10**9  # K·n³, for n coefficients: a refit then takes up to 2 s
-ALONE = np.ones(1)  # the raw weights of an objective that was measured by itself
 
 
 class Hierarchy(Stateful, kind="Hierarchy"):
@@ -70,18 +69,20 @@ class Hierarchy(Stateful, kind="Hierarchy"):
         """The posterior, given all outcomes so far and the variances last fitted."""
         return gaussian.Belief(self._mu, self._B, self._D, self._theta, self._S)
 
-    def forecast(self, w: Array, f: Array, actions: Indices) -> tuple[Array, Array]:
-        """The mean and the deviation of each of these actions' standardised loss."""
-        return gaussian.forecast(self.belief, self.scales.regressor(w, f), actions)
+    def observe(self, a: int, channel: int, w: Array, f: Array, y: float) -> float:
+        """Learn that action a lost y under the weights w. Returns its squared residual.
 
-    def observe(self, a: int, channel: int, w: Array, f: Array, y: float) -> None:
-        """Learn that action a lost y under the weights w."""
+        Where the scales are stale, the refit that must follow does the learning.
+        """
         sums = self.alone[channel - 1, a] if channel else self.weighted[a]
-        standard.record(sums, ALONE if channel else w, *self.scales.add(channel, f, y))
-        (centre, H, _), h = self.scales.weighted(w), self.scales.table.item(1, channel)
-        if H and h:
-            z, noise = self.scales.regressor(w, f), self.noise.item(channel, a)
-            gaussian.observe(self.belief, a, z, (y - centre) / H, noise * (h / H) ** 2)
+        raw = standard.ONE if channel else w  # an objective alone needs no weights
+        standard.record(sums, raw, *self.scales.add(channel, f, y))
+        z, centre, H, _ = self.scales.regressor(w, f)
+        if self.scales.moments.stale or not H:
+            return 0.0
+        h = self.scales.table.item(1, channel)
+        y, noise = (y - centre) / H, self.noise.item(channel, a) * (h / H) ** 2
+        return H**2 * gaussian.observe(self.belief, a, z, y, noise) if h else 0.0
 
     def refit(self, caution: float) -> None:
         """Standardise afresh, and take one step towards the likeliest variances."""

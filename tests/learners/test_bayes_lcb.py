@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 import lvo_ref as lvo
 from lvo_ref.learners.bayes_lcb import MAX_ACTIONS_WITH_FEATURES
+from lvo_ref.maths.gaussian import forecast
 
 THREE = np.array([[0.1, 0.8], [0.8, 0.1], [0.35, 0.35]])
 
@@ -80,7 +81,8 @@ def test_mixed_feedback_gives_the_gaussian_process_posterior(n, features):
     s = np.sqrt(np.diag(prior[-3:, -3:] - pull @ prior[:-3, -3:]))
     assert learner.predict(w, context=context) == pytest.approx(means)
     assert learner.estimates(context=context)[0] @ w == pytest.approx(means)
-    assert learner._losses(w, learner._context(context).f)[1] == pytest.approx(s)
+    z, _, H, _ = model.scales.regressor(w, learner._context(context).f)
+    assert H * forecast(model.belief, z, np.arange(3))[1] == pytest.approx(s)
 
 
 def test_contexts_and_ranges_are_saved():
@@ -127,6 +129,17 @@ def test_noise_is_fitted_for_each_action_and_objective():
     for a in 600 * [0, 1]:
         learner.update(lvo.Decision(a, 0.5), rng.normal(0.1, deviations[a]))
     assert learner.estimates()[1] == pytest.approx(deviations / 600**0.5, rel=0.1)
+
+
+@pytest.mark.parametrize("vectors", [True, False])
+def test_a_noisy_category_has_its_own_deviation(vectors):
+    rng, learner = np.random.default_rng(0), lvo.BayesLCB(1, 2, contexts={"c": [*"ab"]})
+    for c in 50 * [*"aaaaaaaaab"]:
+        y = np.full(2, rng.normal(*{"a": (0.3, 0.002), "b": (0.5, 0.1)}[c]))
+        decision = lvo.Decision(0, 1.0, weights=[1, 0], context={"c": c})
+        learner.update(decision, y if vectors else y[0])
+    deviation = learner.estimates(context={"c": "b"})[1][0, 0]
+    assert deviation == pytest.approx(0.1 / 50**0.5, rel=0.25)
 
 
 def test_a_context_is_trusted_as_far_as_it_matters():

@@ -11,12 +11,11 @@ from benchmarks import DATA, robustness
 @pytest.mark.parametrize("trap", robustness.TRAPS)
 def test_it_escapes_from_a_bad_start_as_the_stored_table_says(trap):
     rows = pd.read_csv(DATA / "robustness_locking.csv").query("trap == @trap")
-    escaped = rows[rows["late"] > 0.5]
-    worst = escaped.loc[escaped["regret"].idxmax()]
+    worst = rows.loc[rows["regret"].idxmax()]
     regret = robustness.TRAPS[trap](int(worst["seed"]))
     assert robustness.late_share(regret) > 0.5
     assert regret.sum() == pytest.approx(worst["regret"], rel=0.05)
-    assert len(rows) - len(escaped) <= (2 if "category" in trap else 0)
+    assert rows["late"].min() > 0.5
 
 
 def test_one_objective_does_not_condemn_an_action_on_another():

@@ -27,7 +27,7 @@ def fed(learner, name):
 
 def test_every_outcome_survives():
     old, new = lvo.load(SAVED / "BayesLCB.lvo"), fed(lvo.BayesLCB(4, 3), "BayesLCB")
-    assert old._outcomes == pytest.approx(new._outcomes)
+    assert old._tally.outcomes == pytest.approx(new._tally.outcomes)
     assert old._model.scales.table[0] == pytest.approx(
         new._model.scales.table[0], abs=0.02
     )
@@ -50,7 +50,7 @@ def test_features_settings_faded_counts_and_generator_survive():
     with zipfile.ZipFile(path) as archive:
         counts = np.load(io.BytesIO(archive.read("ledger.npy")))[:, 1]
         generator = json.loads(archive.read("header.json"))["rng"]
-    assert old._outcomes[0, 0] == pytest.approx(counts)
+    assert old._tally.outcomes[0, 0] == pytest.approx(counts)
     assert old._rng.bit_generator.state == generator
 
 
@@ -77,7 +77,7 @@ def test_format_2_keeps_its_counts_and_its_estimates(name):
     u = (model["mu"] + model["B"] @ model["theta"]).reshape(4, 4, -1)[..., 0]
     assert learner.estimates()[0] == pytest.approx(0.5 + u[:, :1] + u[:, 1:], abs=0.05)
     counts = model["records"][..., 0, 0]
-    assert learner._outcomes[0, 0] == pytest.approx(counts[:, :2].sum(axis=1))
+    assert learner._tally.outcomes[0, : len(counts.T)] == pytest.approx(counts.T)
     assert learner._rng.bit_generator.state == old["rng"]
     assert (learner._floor, learner._memory) == (old["floor"], old["memory"])
 
@@ -115,5 +115,5 @@ def test_format_2_with_contexts_goes_on_as_a_new_learner_does():
         ]
         assert found[0][0] == pytest.approx(found[1][0], abs=0.005)
         assert found[0][1] == pytest.approx(found[1][1], rel=0.25)
-        assert old._outcomes == pytest.approx(new._outcomes)
+        assert old._tally.outcomes == pytest.approx(new._tally.outcomes)
         teach(old, new)

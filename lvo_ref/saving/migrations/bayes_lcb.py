@@ -56,7 +56,6 @@ def from_2(old: Fields) -> Fields:
     f_and_y = [*range(p), -1]
     plain = R[..., f_and_y, :][..., f_and_y]  # of (f, y − ½), by channel and action
     counts = np.moveaxis(plain[:, :, 0, :p] * ~numeric, 2, 0)
-    outcomes = counts[:, :1] + counts[:, 1:]
     model = {
         "kind": "Hierarchy",
         "basis": basis,
@@ -66,12 +65,15 @@ def from_2(old: Fields) -> Fields:
         "alone": plain[1:],
     }
     answered = int(counts[0, 0].sum() + counts[0, 1:].sum(axis=1).max())
-    return old | {
-        "model": model | _fitted(model, counts[0]),
-        "outcomes": outcomes,
-        "plays": outcomes.max(axis=1),
-        "refitted": answered,
+    model |= _fitted(model, counts[0])
+    scale = model["scales"]["table"][1, :, None]
+    tally = {  # each category starts with its action's own noise
+        "kind": "Tally",
+        "plays": counts[:, 0] + counts[:, 1:].max(axis=1),
+        "outcomes": counts,
+        "squares": counts * model["noise"] * scale**2,
     }
+    return old | {"model": model, "tally": tally, "refitted": answered}
 
 
 def _scales(plain: Array, numeric: Array) -> Fields:
