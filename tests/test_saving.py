@@ -12,13 +12,14 @@ import pytest
 
 import lvo_ref as lvo
 from lvo_ref.saving import files as saving
+from lvo_ref.saving.migrations import VERSION
 from lvo_ref.saving.state import KINDS, describe
 
 # The files of each format were written by the release that introduced it. Never write
 # them again. What each learner had learned is tested in tests/migrations.
 SAVED = Path(__file__).parent / "saved"
 FILES = sorted(SAVED.glob("*/*.lvo"))
-NEWEST = sorted(max(SAVED.iterdir()).glob("*.lvo"))
+CURRENT = sorted(SAVED.glob(f"{VERSION}/*.lvo"))
 
 
 def short(path):
@@ -51,17 +52,22 @@ def load_fields(fields):
     return lvo.load(io.BytesIO(saving._packed(fields)))
 
 
-def test_every_exported_learner_has_a_saved_file():
+def test_every_exported_learner_has_a_file_in_the_current_format():
     exported = {name for name in lvo.__all__ if hasattr(getattr(lvo, name), "update")}
     exported -= {"Learner", "Game"}  # these are for users to complete
     assert exported <= set(KINDS)
-    assert exported | {"Table"} == {contents(file)["kind"] for file in NEWEST}
+    assert exported | {"Table"} == {contents(file)["kind"] for file in CURRENT}
 
 
 def today(file):
     """Its fields, once it has been loaded and saved again."""
     lvo.save(lvo.load(file), again := io.BytesIO())
     return saving._unpacked(again)
+
+
+@pytest.mark.parametrize("file", CURRENT, ids=short)
+def test_the_fields_change_only_with_the_version(file):
+    np.testing.assert_equal(today(file), contents(file))
 
 
 @pytest.mark.parametrize("file", FILES, ids=short)
@@ -244,9 +250,9 @@ def test_a_foreign_file_is_refused_and_no_pickle_is_run(path):
     assert not trap.folder.exists()
 
 
-@pytest.mark.parametrize("file", NEWEST, ids=short)
+@pytest.mark.parametrize("file", CURRENT, ids=short)
 def test_every_field_is_checked(file):
-    fields = today(file)
+    fields = contents(file)
     for field, value in fields.items():
         faults = [["not", "this"] if isinstance(value, dict) else {"not": ["this"]}]
         if isinstance(value, np.ndarray) and value.size:

@@ -1,4 +1,4 @@
-"""The problem on which the learners in tests/saved/1 were trained."""
+"""The problem on which the learners in tests/saved/1 and 3 were trained."""
 
 from pathlib import Path
 
