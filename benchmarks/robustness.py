@@ -112,18 +112,23 @@ def regrets(
     horizon: int,
     *,
     vectors: bool = True,
+    numbered: bool = False,
     **options: Any,
 ) -> Array:
     """Each round's regret, among the requests of the last category.
 
     ``means`` has a loss matrix for each category, and ``draw(category, action, u)``
     makes the outcomes from a uniform number. Each action has its own stream of those,
-    so that any two learners meet the same luck.
+    so that any two learners meet the same luck. If ``numbered``, the category is given
+    as a number.
     """
     C, K, d = np.shape(means)
-    rng, names = np.random.default_rng(seed), [str(c) for c in range(C)]
+    rng, names = (
+        np.random.default_rng(seed),
+        [c if numbered else str(c) for c in range(C)],
+    )
     streams = [iter(stream.tolist()) for stream in rng.random((K, horizon))]
-    contexts = {"category": names} if C > 1 else None
+    contexts: Any = {"category": names} if C > 1 else None
     learner = lvo.BayesLCB(K, d, contexts=contexts, seed=seed, **options)
     w, categories, actions = np.array(weights), rng.integers(C, size=horizon), []
     for c in categories.tolist():
@@ -145,13 +150,23 @@ def erratic(seed: int, horizon: int = 2000, *, low: float, high: float) -> Array
     return regrets([[[0.5], [0.35]]], draw, [1], seed, horizon, vectors=False)
 
 
-def erratic_in_a_category(seed: int, horizon: int = 2000) -> Array:
+def erratic_in_a_category(
+    seed: int, horizon: int = 2000, *, numbered: bool = False
+) -> Array:
     """Likewise in the second category. In the first, both actions are steady."""
 
     def draw(c: int, a: int, u: float) -> list[float]:
         return [float(u < 0.35) if a and c else [0.49, 0.29][a] + 0.02 * u]
 
-    return regrets([[[0.5], [0.3]], [[0.5], [0.35]]], draw, [1], seed, horizon)
+    means = [[[0.5], [0.3]], [[0.5], [0.35]]]
+    return regrets(means, draw, [1], seed, horizon, numbered=numbered)
+
+
+def specialist(seed: int, horizon: int = 6000) -> Array:
+    """Five coins, the same in eight categories. But in the last, a poor one is best."""
+    means = np.tile(np.linspace(0.3, 0.7, 5)[:, None], (8, 1, 1))
+    means[-1, 3] = 0.05
+    return regrets(means, lambda c, a, u: 1.0 * (u < means[c, a]), [1], seed, horizon)
 
 
 def rare_gains(seed: int, horizon: int = 3000, *, rate: float, vectors: bool) -> Array:
@@ -200,6 +215,8 @@ TRAPS: dict[str, Callable[..., Array]] = {
     "erratic, 0 or 1": partial(erratic, low=0.0, high=1.0),
     "erratic, 0.05 or 0.9": partial(erratic, low=0.05, high=0.9),
     "erratic in one category": erratic_in_a_category,
+    "erratic at one number": partial(erratic_in_a_category, numbered=True),
+    "best in one category": specialist,
     "rare gains": partial(rare_gains, rate=0.0, vectors=True),
     "rare gains, with rivals": partial(rare_gains, rate=0.01, vectors=True),
     "rare gains, in one loss": partial(rare_gains, rate=0.0, vectors=False),

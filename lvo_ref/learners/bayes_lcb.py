@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_ACTIONS_WITH_FEATURES = 5000
+WAIT = 4  # so that trying every action takes at most a fifth of the rounds so far
 Forecast = tuple[Array, Array, float, float, float]  # m, s, centre, scale and hope
 
 
@@ -43,7 +44,8 @@ class BayesLCB(Learner, kind="BayesLCB"):
         objectives: Their names, or their number d.
         ranges: (best, worst) for an objective's outcomes, by name or as d pairs, in
             your own units. So (100, 0) maximises. The default is (0, 1). A range says
-            what a weight means; it is no limit, and need not be tight.
+            what a weight means; it is no limit, and need not be tight. But a learner
+            that hears only weighted losses keeps hoping for the declared best.
         contexts: What may be known about a request, by name: a list of texts for
             categories, or (low, high) for a number. In a request's context, a value
             that is left out, ``None`` or NaN is not known. With p − 1 categories and
@@ -131,8 +133,8 @@ class BayesLCB(Learner, kind="BayesLCB"):
             a, (f, cells) = self._action(decision), self._context(decision.context)
             for j, y in enumerate(self.reader.losses(loss).tolist()):
                 if not isnan(y):
-                    square = self._model.observe(a, 1 + j, self._vertices[j], f, y)
-                    self._tally.add(cells, 1 + j, a, square)
+                    residual = self._model.observe(a, 1 + j, self._vertices[j], f, y)
+                    self._tally.add(cells, 1 + j, a, residual)
             self.n_updates += 1
         self._refit_if_due()
 
@@ -173,9 +175,9 @@ class BayesLCB(Learner, kind="BayesLCB"):
         """Estimate the loss matrix. ``context`` and the errors are as for ``act``.
 
         Returns:
-            The mean losses, and each one's standard deviation in the model. Both have
-            a row per action and a column per objective. ``explain`` gives them in your
-            own units.
+            The mean losses, and each one's standard deviation, which is raised where
+            the context is noisy. Both have a row per action and a column per objective.
+            ``explain`` gives them in your own units.
         """
         return self._estimates(self._context(context))
 
@@ -209,7 +211,9 @@ class BayesLCB(Learner, kind="BayesLCB"):
         return list(np.eye(self.n_objectives))
 
     def _context(self, context: Any) -> Context:
-        return self._contexts.read(context)
+        known = self._contexts.read(context)
+        sides = self._model.scales.sides(known.f)
+        return Context(known.f, np.append(known.cells, sides)) if sides else known
 
     def _forecast(self, w: Array, context: Context, actions: Indices) -> Forecast:
         z, centre, H, hope = self._model.scales.regressor(w, context.f)
@@ -234,8 +238,9 @@ class BayesLCB(Learner, kind="BayesLCB"):
         if not H:  # every outcome that matters has been the best, so all actions tie
             m, s, H = 0 * m, 0 * s, inf
         hope, cells = (hope - centre) / H, request.context.cells
-        counts, featureless = (tally.plays, tally.outcomes), not self._model.basis.size
-        return scores(m, s, hope, w, cells, *counts, offered, featureless)
+        m = tally.lowered(m, w, H, cells, offered)
+        trial = not self._model.basis.size and self.n_updates >= WAIT * self.n_actions
+        return scores(m, s, hope, w, cells, tally.plays, tally.outcomes, offered, trial)
 
     def _explore(self, request: Request) -> Array:
         p = uniform_on_least(self._standard_scores(request))

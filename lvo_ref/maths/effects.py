@@ -12,6 +12,10 @@ import numpy as np
 from lvo_ref.arrays import Array, Indices
 from lvo_ref.maths.variances import GUESS
 
+# A variable counts as at least this many entries, or a useless number would not be
+# switched off. Chosen on simulated problems with seeds from 1000.
+FEWEST = 16
+
 
 def loadings(basis: Array, d: int, p: int) -> Array:
     """C(a), for every action: its coefficients are C(a) θ plus its random effects.
@@ -38,10 +42,10 @@ def hyperprior(d: int, sizes: Sequence[int], m: int = 0) -> tuple[Indices, Array
     The variables divide one guess among their entries, so a useless one costs little.
 
     >>> hyperprior(d=1, sizes=[2])
-    (array([0, 2, 4, 4]), array([0.25 , 0.25 , 0.125, 0.125]))
+    (array([0, 2, 4, 4]), array([0.25    , 0.25    , 0.015625, 0.015625]))
     """
     level = np.repeat([0, 1], [1, m])
     objective = np.repeat([2, *range(4, 4 + len(sizes)), 3], [1, *sizes, m])
     groups = np.concatenate([level, np.tile(objective, d)])
-    sharers = np.array([1, 1, 1, 1, *(size * len(sizes) for size in sizes)])
+    sharers = np.array([1, 1, 1, 1, *(max(k, FEWEST) * len(sizes) for k in sizes)])
     return groups, GUESS / sharers[groups]

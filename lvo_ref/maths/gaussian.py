@@ -44,7 +44,7 @@ def times(z: Array, stack: Array, actions: Indices) -> Array:
 def observe(belief: Belief, a: int, z: Array, y: float, noise: float) -> float:
     """Condition, in place, on y = z · u(a) + N(0, noise).
 
-    Returns the part of the squared surprise that is put down to the noise.
+    Returns the residual: y less the new mean of z · u(a).
     """
     mu, B, D, theta, S = belief
     g, Dz = z @ B[a], D[a] @ z
@@ -55,7 +55,7 @@ def observe(belief: Belief, a: int, z: Array, y: float, noise: float) -> float:
     mu[a] += Dz * r / q  # what it says about u(a), given θ
     B[a] -= np.outer(Dz / q, g)
     D[a] -= np.outer(Dz / q, Dz)
-    return float(surprise**2 * noise / variance)
+    return float(surprise * noise / variance)
 
 
 def posterior(G: Array, b: Array, C: Array, own: Array, shared: Array) -> Belief:

@@ -9,12 +9,13 @@ BASIS_SIZE = 24  # a round takes time of order (d × this)² for each action
 
 
 def feature_basis(features: Array) -> Array:
-    """The row ψ(a) that BayesLCB makes of each action's features.
+    """The row ψ(a) made of each action's features; empty if all are alike.
 
     >>> feature_basis(np.array([[1.0], [10.0], [1000.0]])).shape
     (3, 4)
     """
-    return equal_lengths(smooth_basis(standard_ranks(features), BASIS_SIZE))
+    x = standard_ranks(features)
+    return equal_lengths(smooth_basis(x, BASIS_SIZE)) if x.size else x
 
 
 def standard_ranks(features: Array) -> Array:

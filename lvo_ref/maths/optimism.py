@@ -37,7 +37,10 @@ def caution(age: float) -> float:
 
 @compiled
 def evidence(outcomes: Array, w: Array) -> Array:
-    """Each action's weighted losses, plus its fewest outcomes that have weight."""
+    """Each action's N: its count of weighted losses, plus that of its outcomes.
+
+    Those are counted for the least measured of the objectives that have weight.
+    """
     alone = outcomes[1 + w.argmax()]
     for j in (w > 0).nonzero()[0]:
         alone = np.minimum(alone, outcomes[1 + j])
@@ -54,7 +57,7 @@ def scores(
     plays: Array,
     outcomes: Array,
     offered: Indices,
-    featureless: bool,
+    trial: bool,
 ) -> Array:
     """What BayesLCB compares: the index, −∞ for a forced play, ∞ for a silent action.
 
@@ -62,22 +65,22 @@ def scores(
         m, s: The mean and the deviation of each offered action's standardised loss.
         hope: The best that such a loss is thought able to be.
         w: The weights.
-        cells: The request's rows of the counts: row 0, and one for each category.
+        cells: The request's rows of the counts: row 0, and one for each variable.
         plays: The decisions, by row and action.
         outcomes: By row, channel and action. Channel 0 counts the weighted losses, and
             channel j the outcomes of objective j alone.
         offered: The actions on offer.
-        featureless: Whether only its own outcomes can show that an action stands out.
+        trial: Whether to force any action that has never been tried.
     """
     index, silent = m, np.zeros(len(m), np.bool_)
-    t, K, gap = plays[0].sum(), plays.shape[1], np.maximum(m - hope, 0)
+    t, K, room = plays[0].sum(), plays.shape[1], np.maximum(m - hope, 0)
     for cell in cells:
         everyone, played = evidence(outcomes[cell], w), plays[cell][offered]
         age, n = everyone.sum() / (K * len(w)), everyone[offered]
-        missed = caution(age) / (n + 1) * gap
+        missed = caution(age) / (n + 1) * room
         index = np.minimum(index, lower_bounds(m, s, tolerance(age)) - missed)
         index[4 * (n + 2) ** 2 <= age] = -np.inf
-        if featureless and cell == 0 and t >= 4 * K:  # at most a fifth of the rounds
+        if trial and cell == 0:
             index[played + n == 0] = -np.inf
         silent |= played > 2 * t**0.5 * (n + 1)
     return index if silent.all() else np.where(silent, np.inf, index)

@@ -3,14 +3,12 @@
 import numpy as np
 
 from lvo_ref.arrays import Array, Indices
-from lvo_ref.compiling import compiled
 from lvo_ref.maths.gaussian import Belief
 
 GUESS = 1 / 4  # in scales squared: the least outcome is two deviations below the mean
 RESOLUTION = 1e-5  # no mean is known better, so rounding in the sums never matters
 
 
-@compiled
 def moderated(squares: Array, freedom: Array, guess: Array | float) -> Array:
     """A variance whose hyperprior is worth one observation, so it cannot collapse.
 
@@ -42,23 +40,6 @@ def noise_variances(squares: Array, freedom: Array) -> Array:
     return moderated(squares, freedom, pool[:, None])
 
 
-@compiled
-def widening(squares: Array, outcomes: Array, cell: int, w: Array) -> Array:
-    """Each action's noise in one category, over its noise in all, as deviations.
-
-    Both arrays go by row, channel and action, and row 0 holds all the requests.
-
-    >>> squares, outcomes = np.zeros((2, 2, 2, 1))
-    >>> squares[:, 0, 0], outcomes[:, 0, 0] = [8, 8], [16, 3]
-    >>> widening(squares, outcomes, 1, np.ones(1)) ** 2  # (8 + ½) / (3 + 1), over ½
-    array([4.25])
-    """
-    usual = squares[0] / np.maximum(outcomes[0], 1)
-    here = moderated(squares[cell], outcomes[cell], usual)
-    shares = np.concatenate((np.ones(1), w**2))  # of each channel in a weighted loss
-    return np.sqrt(shares @ here / np.maximum(shares @ usual, 1e-300))
-
-
 def random_effects(belief: Belief, C: Array) -> tuple[Array, Array]:
     """The posterior mean and variance of every entry of u(a) − C[a] θ."""
     mu, B, D, theta, S = belief
@@ -80,3 +61,14 @@ def residuals(u: Array, covariance: Array, records: Array) -> tuple[Array, Array
     u = np.c_[u, -np.ones(len(u))]
     squares = np.vecdot(u, (records @ u[..., None])[..., 0])
     return squares.clip(0), np.einsum("aik,aik->a", covariance, records[:, :-1, :-1])
+
+
+def spreads(records: Array) -> Array:
+    """Each action's sum of squares about its own average, with no model at all.
+
+    >>> rows = np.array([[1.0, 4.0], [1.0, 6.0]])
+    >>> spreads((rows.T @ rows)[None])
+    array([2.])
+    """
+    n, total, squares = records[:, 0, 0], records[:, 0, -1], records[:, -1, -1]
+    return (squares - total**2 / n.clip(1e-300)).clip(0)

@@ -70,19 +70,18 @@ class Hierarchy(Stateful, kind="Hierarchy"):
         return gaussian.Belief(self._mu, self._B, self._D, self._theta, self._S)
 
     def observe(self, a: int, channel: int, w: Array, f: Array, y: float) -> float:
-        """Learn that action a lost y under the weights w. Returns its squared residual.
-
-        Where the scales are stale, the refit that must follow does the learning.
-        """
+        """Learn that action a lost y under the weights w. Returns the residual."""
         sums = self.alone[channel - 1, a] if channel else self.weighted[a]
         raw = standard.ONE if channel else w  # an objective alone needs no weights
-        standard.record(sums, raw, *self.scales.add(channel, f, y))
+        f_raw, y_raw = self.scales.add(channel, f, y)
+        standard.record(sums, raw, f_raw, y_raw)
+        if not self.scales.moments.due.item(channel):  # it has no scale until the refit
+            return y_raw  # all earlier outcomes were at the origin
         z, centre, H, _ = self.scales.regressor(w, f)
-        if self.scales.moments.stale or not H:
+        if not (H and (h := self.scales.table.item(1, channel))):
             return 0.0
-        h = self.scales.table.item(1, channel)
         y, noise = (y - centre) / H, self.noise.item(channel, a) * (h / H) ** 2
-        return H**2 * gaussian.observe(self.belief, a, z, y, noise) if h else 0.0
+        return H * gaussian.observe(self.belief, a, z, y, noise)
 
     def refit(self, caution: float) -> None:
         """Standardise afresh, and take one step towards the likeliest variances."""
@@ -154,6 +153,11 @@ class Hierarchy(Stateful, kind="Hierarchy"):
         for c, records in self._records():
             squares[c], spent = variances.residuals(u, covariance, records)
             freedom[c] = (counts[c] - spent / self.noise[c]).clip(0)
+            # Where its own average fits an action better, the misfit is not noise.
+            plain = variances.spreads(records)
+            misfit = plain < squares[c]
+            squares[c, misfit] = plain[misfit]
+            freedom[c, misfit] = (counts[c, misfit] - 1).clip(0)
         self.noise = variances.noise_variances(squares, freedom)
         self.noise += RESOLUTION**2 * (counts + 1)
         total = self.scales.table[1] ** 2 @ squares.sum(axis=1)

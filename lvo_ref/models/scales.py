@@ -7,6 +7,7 @@ import numpy as np
 
 from lvo_ref.arrays import Array
 from lvo_ref.maths import standard
+from lvo_ref.maths.sampling import TIE
 from lvo_ref.saving.state import ArrayOf, Stateful
 
 GROWTH = 1.25  # of a count between refits, so that T rounds need only O(ln T) of them
@@ -19,7 +20,7 @@ class Moments(Stateful, kind="Moments"):
         origin: Each one's first value. Sums are taken about it, so that a level far
             from 0 costs no precision.
         varied: Whether any value has differed from the first, beyond rounding.
-        due: The count past which the scale in use is out of date.
+        due: The count past which the scale in use is out of date; 0 if it has none.
         stale: Whether any has first varied, or passed that count. The update that
             makes it so ends with a refit, so it is never saved.
     """
@@ -91,6 +92,11 @@ class Scales(Stateful, kind="Scales"):
     def regressor(self, w: Array, f: Array) -> tuple[Array, float, float, float]:
         """The standard z, and the centre, scale and hope of the loss under w."""
         return standard.regressor(w, f, self.table[:, 1:], self.middle, self.gain)
+
+    def sides(self, f: Array) -> list[int]:
+        """The cell k for a number k above its middle, and p + k for one below it."""
+        z = {k: (f[k] - self.middle[k]) * self.gain[k] for k in self._numbers}
+        return [k if x > 0 else len(f) + k for k, x in z.items() if abs(x) > TIE]
 
     def add(self, channel: int, f: Array, y: float) -> tuple[Array, float]:
         """Take in an outcome and its context, and return both less their origins."""

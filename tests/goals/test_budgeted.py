@@ -100,6 +100,13 @@ def test_a_budget_of_zero_still_seeks_the_better_free_action():
     assert means[:, 0].mean() < 0.11 and means[:, 1].mean() < 0.05
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_so_it_does_among_several_free_and_paid_ones(seed):
+    table = [[0.5, 0], [0.3, 0], [0.1, 0], [0, 5], [0.05, 1]]
+    r = router({"cents": 0}, K=5, d=2, seed=seed)
+    assert serve(r, 2000, table, coins=True, seed=seed)[:, 0].mean() < 0.12
+
+
 @pytest.mark.parametrize("at", [5, 300])
 def test_a_rare_violation_that_the_budget_allows_causes_no_panic(at):
     r, cents = router({"error": 0.001}, {"cents": 1}, d=2), []

@@ -149,13 +149,13 @@ def test_a_context_is_trusted_as_far_as_it_matters():
     for size in (0, 1):
         losses = base + size * effects
         learner = lvo.BayesLCB(10, 1, contexts={"task": tasks})
-        for a, c in rng.permutation(2 * list(np.ndindex(10, 8))):
+        for a, c in rng.permutation(3 * list(np.ndindex(10, 8))):
             decision = lvo.Decision(a, 0.1, context={"task": tasks[c]})
             learner.update(decision, [losses[a, c] + rng.uniform(-0.1, 0.1)])
         found = [learner.predict([1], context={"task": task}) for task in tasks]
         errors[size] = np.std(found - losses.T)
         trust[size] = learner._model.own[2] * learner._model.scales.table[1, 1] ** 2
-    apart = 0.2 / np.sqrt(12 * 2)  # the error of a mean of each cell's two outcomes
+    apart = 0.2 / np.sqrt(12 * 3)  # the error of a mean of each cell's three outcomes
     assert errors[0] < errors[1] and errors[0] < apart
     assert trust[1] == pytest.approx(effects.var(), rel=0.3) and trust[0] < trust[1] / 5
 

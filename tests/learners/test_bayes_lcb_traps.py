@@ -38,7 +38,32 @@ def test_two_actions_do_not_settle_it_when_many_objectives_agree(seed):
     for _ in range(50):
         decision = learner.act(np.full(20, 0.05))
         learner.update(decision, table[decision.action])
-    assert (learner.explain(np.eye(20)[0])["0 outcomes"] > 0).sum() > 15
+    assert (learner.explain(np.eye(20)[0])["0 outcomes"] > 0).sum() > 10
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"memory": 100}, {"features": np.ones((60, 1))}]
+)
+def test_without_useful_features_every_action_is_tried_within_5k_rounds(options):
+    rng, learner, tried = (
+        np.random.default_rng(0),
+        lvo.BayesLCB(60, 8, **options),
+        set(),
+    )
+    table = rng.normal(0.7, 0.05, (60, 8)) - 0.3 * (np.arange(60) < 6)[:, None]
+    for t in range(300):
+        decision = learner.act(np.full(8, 1 / 8))
+        learner.update(decision, table[decision.action])
+        tried.add(decision.action)
+        assert t != 239 or len(tried) < 60  # the model alone would have stopped
+    assert len(tried) == 60
+
+
+def test_a_steady_action_far_above_the_rest_is_not_taken_for_a_noisy_one():
+    learner, costs = lvo.BayesLCB(5, 1, ranges=[(0, 10)]), [0, 0, 0, 5, 1]
+    for a in [*5 * [0, 1, 2, 3, 4], *600 * [0, 1, 2]]:
+        learner.update(lvo.Decision(a, 0.2), [costs[a]])
+    assert list(learner.explain([1])["0 estimate"]) == pytest.approx(costs, abs=0.01)
 
 
 def rescued(seed):

@@ -67,10 +67,12 @@ def from_2(old: Fields) -> Fields:
     answered = int(counts[0, 0].sum() + counts[0, 1:].sum(axis=1).max())
     model |= _fitted(model, counts[0])
     scale = model["scales"]["table"][1, :, None]
+    counts = np.concatenate([counts, 0 * counts])  # a number's cells start empty
     tally = {  # each category starts with its action's own noise
         "kind": "Tally",
         "plays": counts[:, 0] + counts[:, 1:].max(axis=1),
         "outcomes": counts,
+        "residuals": 0 * counts,
         "squares": counts * model["noise"] * scale**2,
     }
     return old | {"model": model, "tally": tally, "refitted": answered}
@@ -105,7 +107,7 @@ def _scales(plain: Array, numeric: Array) -> Fields:
         "squares": np.r_[squares.sum(axis=1), np.diag(f) * numeric],
         "least": np.r_[np.where(varied, least, centre), mean],
         "varied": np.r_[varied, variance > 0],
-        "due": np.zeros(len(n) + len(f)),
+        "due": np.r_[n.sum(axis=1), count],
     }
     return {
         "kind": "Scales",
