@@ -123,10 +123,8 @@ def regrets(
     as a number.
     """
     C, K, d = np.shape(means)
-    rng, names = (
-        np.random.default_rng(seed),
-        [c if numbered else str(c) for c in range(C)],
-    )
+    rng = np.random.default_rng(seed)
+    names = [c if numbered else str(c) for c in range(C)]
     streams = [iter(stream.tolist()) for stream in rng.random((K, horizon))]
     contexts: Any = {"category": names} if C > 1 else None
     learner = lvo.BayesLCB(K, d, contexts=contexts, seed=seed, **options)

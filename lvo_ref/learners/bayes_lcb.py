@@ -268,11 +268,11 @@ class BayesLCB(Learner, kind="BayesLCB"):
 
     def _refit_if_due(self) -> None:
         """Refit when a scale is out of date, or the outcomes faded by an eighth."""
-        moments, d = self._model.scales.moments, self.n_objectives
-        weighted, *alone = moments.count.tolist()[: d + 1]
+        scales, d = self._model.scales, self.n_objectives
+        weighted, *alone = scales.moments.count.tolist()[: d + 1]
         answered = int(weighted + max(alone))  # however many calls brought them
         faded = (answered - self._refitted) / (self._memory or inf)
-        if moments.stale or faded > 1 / 8:
+        if scales.stale or faded > 1 / 8:
             self._model.fade(exp(-faded))
             self._tally.fade(exp(-faded))
             counts = self._tally.outcomes[0].mean(axis=1)  # faded, unlike those above

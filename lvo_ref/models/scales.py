@@ -21,14 +21,11 @@ class Moments(Stateful, kind="Moments"):
             from 0 costs no precision.
         varied: Whether any value has differed from the first, beyond rounding.
         due: The count past which the scale in use is out of date; 0 if it has none.
-        stale: Whether any has first varied, or passed that count. The update that
-            makes it so ends with a refit, so it is never saved.
     """
 
     STATE = dict.fromkeys(
         ["count", "origin", "total", "squares", "least", "due"], ArrayOf(float, "q")
     ) | {"varied": ArrayOf(bool, "q")}
-    stale = False
 
     def __init__(self, size: int) -> None:
         self.count, self.origin, self.total = np.zeros((3, size))
@@ -46,7 +43,6 @@ class Moments(Stateful, kind="Moments"):
         self.total[i] += x - origin
         self.squares[i] += (x - origin) ** 2
         self.least[i] = min(self.least.item(i), x)
-        self.stale |= self.count.item(i) > self.due.item(i)
         return x - origin
 
     def mean_and_deviation(self) -> tuple[Array, Array]:
@@ -89,6 +85,11 @@ class Scales(Stateful, kind="Scales"):
         self.middle, self.gain = np.zeros(len(numeric)), np.ones(len(numeric))
         self.refit(np.zeros(d + 1))
 
+    @property
+    def stale(self) -> bool:
+        """Whether anything has first varied, or been seen a quarter more often."""
+        return any((self.moments.count > self.moments.due).tolist())
+
     def regressor(self, w: Array, f: Array) -> tuple[Array, float, float, float]:
         """The standard z, and the centre, scale and hope of the loss under w."""
         return standard.regressor(w, f, self.table[:, 1:], self.middle, self.gain)
@@ -117,7 +118,7 @@ class Scales(Stateful, kind="Scales"):
         self.table[:, ~heard] = self.table[:, :1]
         mean, deviation = (x[c:][numbers] for x in moments.mean_and_deviation())
         self.middle[numbers], self.gain[numbers] = mean, standard.reciprocal(deviation)
-        moments.due, moments.stale = GROWTH * moments.count, False
+        moments.due = GROWTH * moments.count
 
     def standardiser(self, channel: int) -> Array:
         """The matrix from a channel's raw rows to rows (z, y) in its own scale."""

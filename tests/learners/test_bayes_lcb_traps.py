@@ -45,11 +45,8 @@ def test_two_actions_do_not_settle_it_when_many_objectives_agree(seed):
     "options", [{}, {"memory": 100}, {"features": np.ones((60, 1))}]
 )
 def test_without_useful_features_every_action_is_tried_within_5k_rounds(options):
-    rng, learner, tried = (
-        np.random.default_rng(0),
-        lvo.BayesLCB(60, 8, **options),
-        set(),
-    )
+    rng, tried = np.random.default_rng(0), set()
+    learner = lvo.BayesLCB(60, 8, **options)
     table = rng.normal(0.7, 0.05, (60, 8)) - 0.3 * (np.arange(60) < 6)[:, None]
     for t in range(300):
         decision = learner.act(np.full(8, 1 / 8))
